@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from linmod import qr
+from linmod.cells import into_cells
 from linmod.design.formula import parse
 from linmod.design.rows import read_training, read_weights
 from linmod.design.transforms import FUNCTIONS, as_coding, coding_table
 from linmod.limits import check_design_size
 from linmod.messages import check_choice, count, listing, warn
-from linmod.model import Model, factorise
+from linmod.model import Model
 
 COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 
@@ -51,15 +52,14 @@ def fit(formula: str, data: pd.DataFrame, *, weights: Any = None) -> Model:
 
     used = training.used
     row_weights = None if row_weights is None else row_weights[used]
-    solution = qr.solve(factorise([training.x], y, row_weights))
+    cells = into_cells(training.x)
+    solution = qr.solve(cells.factorise(y, row_weights))
     if not solution.rank:
         raise ValueError(f"Every predictor in {formula!r} is zero in every row.")
     rows = data.copy(deep=not COPIES_ON_WRITE) if used.all() else data.take(np.flatnonzero(used))
     columns = training.columns if COPIES_ON_WRITE else deepcopy(training.columns)
     weights_column = weights if np.ndim(weights) == 0 else None
-    model = Model(
-        formula, rows, columns, training.x, outcome, y, row_weights, weights_column, solution
-    )
+    model = Model(formula, rows, columns, cells, outcome, y, row_weights, weights_column, solution)
     _warn_of_gaps_in_the_fit(model)
     return model
 
@@ -117,8 +117,8 @@ def model_matrix(formula: str, data: pd.DataFrame) -> pd.DataFrame:
         A row for each complete row of the data, and a column for each coefficient.
     """
     training = read_training(parse(formula, data), data, None)
-    x = training.x
-    return pd.DataFrame(x[:], data.index[training.used], x.design.names, copy=False)
+    x, index = training.x, data.index if training.used.all() else data.index[training.used]
+    return pd.DataFrame(x[:], index, x.design.names, copy=False)
 
 
 def contrasts(levels: Iterable, coding: Any = "treatment") -> pd.DataFrame:

@@ -1,8 +1,8 @@
 """The fitted model, and the quantities that every table is made from."""
 
 import html
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Hashable
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -10,29 +10,20 @@ import numpy as np
 import pandas as pd
 
 from linmod import qr
+from linmod.basis import Basis
+from linmod.cells import Cells, into_cells
 from linmod.design.columns import as_numbers
 from linmod.design.inverse import Inverse, inverse_of
-from linmod.design.matrix import Design, DesignMatrix
+from linmod.design.layout import Design
+from linmod.design.matrix import DesignMatrix
 from linmod.design.recipe import Columns
 from linmod.design.variables import Numeric
-from linmod.messages import count, listing, progress, warn
+from linmod.messages import count, listing, warn
 
 if TYPE_CHECKING:
     from statsmodels.regression.linear_model import RegressionResultsWrapper
 
 LEVERAGE_OF_ONE = 1 - 1e-10
-
-
-def factorise(xs: Sequence[DesignMatrix], y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
-    """R for some design matrices and y side by side, each row scaled by the root of its weight."""
-    width = sum(len(x.design.names) for x in xs) + 1
-
-    def slices() -> Iterator[np.ndarray]:
-        for rows in progress(xs[0].slices(), "Fitting"):
-            columns = np.vstack([*(x[rows].T for x in xs), y[rows]])
-            yield (columns if weights is None else columns * np.sqrt(weights[rows])).T
-
-    return qr.triangle(slices(), width)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,7 +41,7 @@ class Model:
     formula: str
     data: pd.DataFrame
     columns: Columns
-    x: DesignMatrix
+    cells: Cells
     outcome: Numeric
     y: np.ndarray
     weights: np.ndarray | None
@@ -66,6 +57,10 @@ class Model:
             self.x, pd.Series(self.y, self.data.index, name=self.outcome.label),
             self.weights, self.solution,
         )  # fmt: skip
+
+    @property
+    def x(self) -> DesignMatrix:
+        return self.cells.x
 
     @property
     def design(self) -> Design:
@@ -101,22 +96,26 @@ class Model:
 
     @cached_property
     def fitted(self) -> np.ndarray:
-        return self.x @ self.solution.coefficients
+        return self.cells.times(self.solution.coefficients)
 
     @property
     def residuals(self) -> np.ndarray:
         return self.y - self.fitted
 
-    def q_slices(self) -> Iterator[tuple[slice, np.ndarray]]:
-        """Q, a slice of rows at a time: orthonormal columns that span the weighted design."""
-        for rows in self.x.slices():
-            q = self.solution.rotate(self.x[rows])
-            yield rows, q if self.weights is None else q * np.sqrt(self.weights[rows, None])
+    @property
+    def weighted_residuals(self) -> np.ndarray:
+        return self.residuals if self.weights is None else self.root_weights * self.residuals
+
+    @property
+    def basis(self) -> Basis:
+        """Orthonormal columns that span the weighted design."""
+        return Basis(self.cells, self.solution, self.weights)
 
     @cached_property
     def leverage(self) -> np.ndarray:
-        leverage = np.concatenate([qr.row_sums_of_squares(q) for _, q in self.q_slices()])
-        return np.where(leverage > LEVERAGE_OF_ONE, 1.0, leverage)
+        leverage = self.basis.squared_lengths()
+        leverage[leverage > LEVERAGE_OF_ONE] = 1
+        return leverage
 
     def one_minus_leverage(self, consequence: str) -> np.ndarray:
         """1 - h, ready to divide by: NaN, with a warning, where the leverage is 1."""
@@ -143,6 +142,11 @@ class Model:
     @property
     def outcome_column(self) -> Hashable:
         return next(iter(self.outcome.recipe.expression.columns.values()))
+
+    def refit(self, x: DesignMatrix) -> "Model":
+        """The same outcome and rows, regressed on other columns."""
+        cells = into_cells(x)
+        return replace(self, cells=cells, solution=qr.solve(cells.factorise(self.y, self.weights)))
 
     def _summary(self) -> tuple[pd.DataFrame, str]:
         table = self.estimates.to_frame("estimate")

@@ -4,6 +4,9 @@ Write [X y] = QR, where Q has orthonormal columns and R is a small upper triangl
 the data, which changes no sum of squares, so regressing R's last column on any of its other
 columns gives the same coefficients and the same SSE as doing so on all the rows. After one pass
 over the data, every question about a subset of the columns is a question about R.
+
+Large products go through scipy's BLAS, not numpy's `@`: each library has its own threads, and
+taking turns between them is slow.
 """
 
 from collections.abc import Iterable, Sequence
@@ -18,18 +21,24 @@ REDUNDANT = 1e-10
 UNDETERMINED = 1e-7
 
 
-def triangle(slices: Iterable[np.ndarray], width: int) -> np.ndarray:
-    """R for a matrix that arrives a slice of rows at a time. The slices are overwritten."""
-    r = np.zeros((width, width), order="F")
-    panel = min(width, 8 if width < 64 else 24)
-    for rows in slices:
-        r = linalg.lapack.dtpqrt(0, panel, r, rows, overwrite_a=True, overwrite_b=True)[0]
-    return r
+def absorb(r: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """R for the rows that `r` stands for, and these too. Both may be overwritten."""
+    panel = min(len(r), 8 if len(r) < 64 else 24)
+    return linalg.lapack.dtpqrt(0, panel, r, rows, overwrite_a=True, overwrite_b=True)[0]
 
 
-def r_factor(matrix: np.ndarray) -> np.ndarray:
-    """R for a small matrix."""
-    return np.asarray(np.linalg.qr(matrix, mode="r"))
+def triangle(rows: np.ndarray) -> np.ndarray:
+    """A square R, however few the rows. They may be overwritten."""
+    return absorb(np.zeros((rows.shape[1],) * 2, order="F"), rows)
+
+
+def cross_products(parts: Iterable[tuple[int, np.ndarray]], count: int, width: int) -> np.ndarray:
+    """For each of `count` numbered matrices that arrive in parts, matrix.T @ matrix."""
+    upper = np.zeros((count, width, width))
+    for number, rows in parts:
+        if len(rows):  # BLAS refuses an empty matrix
+            upper[number] += linalg.blas.dsyrk(1, rows, trans=1)
+    return upper + np.triu(upper, 1).mT
 
 
 def row_sums_of_squares(q: np.ndarray) -> np.ndarray:
@@ -89,8 +98,8 @@ class Solution:
     @cached_property
     def _dependencies(self) -> np.ndarray:
         """For each redundant column, the combination of columns that is zero in every row."""
-        q, r = np.linalg.qr(self.full[:, self.kept])
-        recipes = linalg.solve_triangular(r, q.T @ self.full[:, self.redundant])
+        r = triangle(self.full[:, self.kept + self.redundant])[: self.rank]
+        recipes = linalg.solve_triangular(r[:, : self.rank], r[:, self.rank :])
         return np.eye(len(self.full) - 1)[:, self.redundant] - self._spread_out(recipes)
 
     def determines(self, x: np.ndarray, n: int) -> np.ndarray:
@@ -109,7 +118,7 @@ def solve(full: np.ndarray, columns: Sequence[int] | None = None) -> Solution:
     """Regress y on these columns, in order, leaving out any that adds nothing to those before."""
     lengths = np.linalg.norm(full, axis=0)
     kept = [j for j in (range(len(full) - 1) if columns is None else columns) if lengths[j] > 0]
-    r = r_factor(full[:, [*kept, -1]])
+    r = full if kept == list(range(len(full) - 1)) else triangle(full[:, [*kept, -1]])
     while (weak := np.abs(r.diagonal()[:-1]) < REDUNDANT * lengths[kept]).any():
         first = int(weak.argmax())  # the diagonal after it means nothing until it is gone
         del kept[first]

@@ -22,8 +22,7 @@ class _FitByQR:
     @cached_property
     def solution(self) -> qr.Solution:
         """Needed when statsmodels makes a model of this class itself, to refit without a row."""
-        rows = np.column_stack([self.wexog, self.wendog])
-        return qr.solve(qr.triangle([rows], rows.shape[1]))
+        return qr.solve(qr.triangle(np.column_stack([self.wexog, self.wendog])))
 
     @cached_property
     def pinv_wexog(self) -> np.ndarray:

@@ -4,6 +4,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from linmod import cells
+
 
 @pytest.fixture(autouse=True)
 def warnings_are_errors():
@@ -11,6 +13,17 @@ def warnings_are_errors():
     for category in (UserWarning, RuntimeWarning):
         warnings.filterwarnings("error", category=category, append=True)  # after a test's marks
     warnings.filterwarnings("error", category=FutureWarning, module=r"linmod\.(?!test_)")
+
+
+@pytest.fixture
+def insist_on_cells(monkeypatch):
+    """Call this to have small data take the road of large data, through its cells."""
+
+    def insist():
+        for name, value in {"NARROWER": 1, "ROWS_PER_COLUMN": 1e-3, "NUMBERS_PER_CELL": 0}.items():
+            monkeypatch.setattr(cells, name, value)
+
+    return insist
 
 
 @pytest.fixture

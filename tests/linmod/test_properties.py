@@ -104,8 +104,13 @@ def test_a_whole_number_weight_counts_like_repeating_the_row(data):
     assert_series_equal(weighted.estimates, repeated.estimates)
 
 
-def test_slicing_the_rows_changes_nothing(model, formula, data, monkeypatch):
+@pytest.mark.parametrize("in_cells", [False, True])
+def test_slicing_the_rows_changes_nothing(
+    model, formula, data, in_cells, monkeypatch, insist_on_cells
+):
     expected = everything(model, data)
+    if in_cells:
+        insist_on_cells()
     slices = [slice(start, min(start + 7, len(data))) for start in range(0, len(data), 7)]
     monkeypatch.setattr(
         type(model.x),
@@ -113,6 +118,14 @@ def test_slicing_the_rows_changes_nothing(model, formula, data, monkeypatch):
         lambda x: [slice(s.start, min(s.stop, x.n)) for s in slices if s.start < x.n],
     )
     assert_all_equal(everything(lm.fit(formula, data, weights="w"), data), expected)
+
+
+def test_dividing_into_cells_changes_nothing(model, formula, data, insist_on_cells):
+    expected = everything(model, data)
+    insist_on_cells()
+    divided = lm.fit(formula, data, weights="w")
+    assert divided.cells.by and not model.cells.by
+    assert_all_equal(everything(divided, data), expected)
 
 
 def everything(model, data):

@@ -1,3 +1,5 @@
+from functools import reduce
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,7 +11,7 @@ from linmod import qr
 
 def test_r_built_from_slices_keeps_every_sum_of_products():
     matrix = np.random.default_rng(0).normal(size=(50, 6))
-    r = qr.triangle(np.array_split(matrix.copy(), 13), 6)
+    r = reduce(qr.absorb, np.array_split(matrix.copy(), 13), np.zeros((6, 6)))
     assert_allclose(r.T @ r, matrix.T @ matrix)
     assert not np.tril(r, -1).any()
 
@@ -17,7 +19,7 @@ def test_r_built_from_slices_keeps_every_sum_of_products():
 def test_a_subset_of_r_gives_the_same_fit_as_the_rows():
     matrix = np.random.default_rng(0).normal(size=(50, 6))
     matrix[:, 3] = matrix[:, 0] - matrix[:, 4]
-    solution = qr.solve(qr.triangle([matrix.copy()], 6), [4, 0, 3, 1])
+    solution = qr.solve(qr.triangle(matrix.copy()), [4, 0, 3, 1])
     coefficients, sse, *_ = np.linalg.lstsq(matrix[:, [4, 0, 1]], matrix[:, -1])
     assert solution.kept == [4, 0, 1]
     assert_allclose(solution.coefficients[solution.kept], coefficients)

@@ -9,7 +9,8 @@ import pandas as pd
 
 from linmod.design.columns import Column, as_numbers, clean, find, level_codes, level_name, per_row
 from linmod.design.formula import Formula
-from linmod.design.matrix import Design, DesignMatrix, design_for
+from linmod.design.layout import Design, design_for
+from linmod.design.matrix import DesignMatrix
 from linmod.design.recipe import Columns, recipe_for
 from linmod.design.text import refuse_misread
 from linmod.design.variables import Numeric, learn

@@ -98,9 +98,10 @@ class Categorical(Variable):
         return [pattern.format(name=self.label, field=level_name(field)) for field in fields]
 
     def encode(self, values: np.ndarray, reduced: bool) -> np.ndarray:
-        if reduced:
+        if reduced and not isinstance(self.coding, TreatmentContrasts):
             return self._codes_by_column.take(values, axis=1)
-        return np.arange(len(self.levels))[:, None] == values
+        marked = self._codes_by_column.argmax(axis=1) if reduced else np.arange(len(self.levels))
+        return marked.astype(values.dtype)[:, None] == values
 
 
 def learn(

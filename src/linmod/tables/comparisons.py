@@ -6,8 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from linmod import qr
-from linmod.model import Model, check_model, factorise
+from linmod.model import Model, check_model
 from linmod.tables.summaries import f_test, glance
 
 
@@ -85,8 +84,7 @@ def _is_nested(small: Model, large: Model) -> bool:
     if _shares_its_terms(small, large):
         return True
     # It may be nested in disguise, as x is in ns(x, 3): then its columns add nothing.
-    together = factorise([large.x, small.x], large.y, large.weights)
-    return qr.solve(together).rank == large.solution.rank
+    return large.refit(large.x.beside(small.x)).solution.rank == large.solution.rank
 
 
 def _shares_its_terms(small: Model, large: Model) -> bool:

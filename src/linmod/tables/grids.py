@@ -41,7 +41,7 @@ def grid(data: pd.DataFrame, /, *columns: Hashable, **values: Any) -> pd.DataFra
 
 
 def _distinct(values: pd.Series) -> pd.Series:
-    distinct = values.drop_duplicates().dropna()
+    distinct = pd.Series(values.unique(), dtype=values.dtype).dropna()
     return distinct.iloc[clean(distinct, values.name).values.argsort()]
 
 

@@ -32,26 +32,23 @@ def _to_power(logs: np.ndarray, power: float) -> np.ndarray:
     return np.expm1(power * logs) / power if power else logs
 
 
-class _Refitter:
-    """The (weighted) residuals that a model's predictors leave of any outcome."""
+def _refitter(model: Model) -> Callable[[np.ndarray], np.ndarray]:
+    """What gives the (weighted) residuals that a model's predictors leave of any outcome."""
+    basis, root_weights = model.basis.store(), model.root_weights
 
-    def __init__(self, model: Model) -> None:
-        self.root_weights = model.root_weights
-        self.q = np.empty((model.n, model.solution.rank), order="F")
-        for rows, q in model.q_slices():
-            self.q[rows] = q
+    def residuals(outcome: np.ndarray) -> np.ndarray:
+        weighted = root_weights * outcome
+        return weighted - basis.times(basis.effects(weighted))
 
-    def residuals(self, outcome: np.ndarray) -> np.ndarray:
-        weighted = self.root_weights * outcome
-        return weighted - self.q @ (weighted @ self.q)
+    return residuals
 
 
 def ladder(data: Any, column: Hashable, powers: Sequence[float]) -> tuple[str, list[np.ndarray]]:
     """A column's name and its standardised powers; for a model, the residuals under each."""
     if isinstance(data, Model):
-        name, refitter = data.outcome.label, _Refitter(data)
+        name, refit = data.outcome.label, _refitter(data)
         logs = _centred_logs(data.y, name)
-        rungs = [refitter.residuals(_to_power(logs, power)) for power in powers]
+        rungs = [refit(_to_power(logs, power)) for power in powers]
     else:
         if np.ndim(data) != 1 and column is None:
             raise ValueError("Give a model made by lm.fit, a column, or a data frame and a name.")
@@ -85,13 +82,13 @@ def boxcox(model: Model, *, level: float = 0.95) -> pd.Series:
     """
     check_model(model)
     check_share("level", level)
-    logs, refitter = _centred_logs(model.y, model.outcome.label), _Refitter(model)
+    logs, refit = _centred_logs(model.y, model.outcome.label), _refitter(model)
 
     @cache
     def profile(power: float) -> tuple[float, float]:
         """The log-likelihood at this power, less a constant, and its slope."""
         outcome = _to_power(logs, power)
-        residuals = refitter.residuals(outcome)
+        residuals = refit(outcome)
         if abs(power) < 1e-6:  # the exact derivative would be lost to rounding
             change = logs**2 * (1 / 2 + power * logs / 3)
         else:

@@ -5,13 +5,15 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from linmod.basis import Basis
+from linmod.cells import Cells, into_cells
 from linmod.design.columns import check_frame
 from linmod.design.inverse import Inverse
 from linmod.design.matrix import DesignMatrix
 from linmod.design.rows import matrix_for, read_like, read_weights
 from linmod.messages import check_choice, count, listing, warn
 from linmod.model import Model, check_model
-from linmod.qr import Solution, row_sums_of_squares
+from linmod.qr import Solution
 from linmod.tables.summaries import t_multiplier
 
 Scale = Literal["model", "original", "mean"]
@@ -54,16 +56,15 @@ def predict(
     check_choice("interval", interval, (None, "confidence", "prediction"))
     check_scale(model, scale)
     x, complete = new_matrix(model, data)
+    cells = into_cells(x)
     fitted = np.full(len(data), np.nan)
-    fitted[complete] = fitted_values(model.solution, x, model.n)
+    fitted[complete] = fitted_values(model.solution, cells, model.n)
     warn_of_undetermined(data.index[complete & np.isnan(fitted)])
     table = {"fitted": rescale(model, fitted, scale)}
 
     if interval:
         variance = np.full(len(data), np.nan)  # in units of sigma squared
-        for rows in x.slices():
-            variance[rows] = row_sums_of_squares(model.solution.rotate(x[rows]))
-        variance[complete] = variance[: x.n].copy()
+        variance[complete] = Basis(cells, model.solution).squared_lengths()
         if interval == "prediction":
             variance += _noise_variance(model, data, weights)
             scale = "original" if scale == "mean" else scale  # limits for one outcome, not a mean
@@ -80,11 +81,11 @@ def new_matrix(model: Model, data: pd.DataFrame) -> tuple[DesignMatrix, np.ndarr
     return matrix_for(model.design, columns, int(complete.sum())), complete
 
 
-def fitted_values(solution: Solution, x: DesignMatrix, training_rows: int) -> np.ndarray:
-    fitted = x @ solution.coefficients
+def fitted_values(solution: Solution, cells: Cells, training_rows: int) -> np.ndarray:
+    fitted = cells.times(solution.coefficients)
     if solution.redundant:
-        for rows in x.slices():
-            fitted[rows][~solution.determines(x[rows], training_rows)] = np.nan
+        for rows in cells.x.slices():
+            fitted[rows][~solution.determines(cells.x[rows], training_rows)] = np.nan
     return fitted
 
 
@@ -153,7 +154,7 @@ def influence(model: Model) -> dict[str, np.ndarray]:
     """How unusual each training row is, and how much it moves the fit."""
     free = model.one_minus_leverage("its standardised residual and Cook's distance are NaN")
     with np.errstate(divide="ignore", invalid="ignore"):  # an exact fit
-        std_residual = model.root_weights * model.residuals / (model.sigma * np.sqrt(free))
+        std_residual = model.weighted_residuals / (model.sigma * np.sqrt(free))
     cooks_d = std_residual**2 * model.leverage / (free * model.solution.rank)
     return {"leverage": model.leverage.copy(), "std_residual": std_residual, "cooks_d": cooks_d}
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import linalg
 
 from linmod.design.columns import group_codes
 from linmod.limits import check_size
@@ -67,21 +68,14 @@ def bootstrap(model: Model, n: int = 1000, *, cluster: Any = None, seed: int = 0
     generator = np.random.default_rng(seed)
 
     # The normal equations are quick, and in terms of Q's orthonormal columns they are accurate.
-    q_and_residual = np.empty((model.n, model.solution.rank + 1))
-    q_and_residual[:, -1] = model.root_weights * model.residuals
-    for rows, q in model.q_slices():
-        q_and_residual[rows, :-1] = q
-
-    shifts = []
+    basis, residuals, shifts = model.basis.store(), model.weighted_residuals, []
     for _ in progress(range(n), "Resampling"):
         times_drawn = np.bincount(generator.integers(size, size=size), minlength=size)[units]
-        products = np.zeros((model.solution.rank + 1,) * 2)
-        for rows in model.x.slices():
-            drawn = np.flatnonzero(times_drawn[rows])
-            part = q_and_residual[rows].take(drawn, axis=0)
-            part *= np.sqrt(times_drawn[rows][drawn])[:, None]
-            products += part.T @ part
-        shifts.append(_shift(products, model.solution.r_inverse))
+        products = basis.cross_products(
+            (cell, _repeated(q, times_drawn[rows])) for cell, rows, q in basis.pieces()
+        )
+        effects = basis.effects(times_drawn * residuals)
+        shifts.append(_shift(products, effects, model.solution.r_inverse))
 
     draws = pd.DataFrame(model.estimates.to_numpy() + shifts, columns=model.design.names)
     gaps = draws.iloc[:, model.solution.kept].isna()
@@ -93,11 +87,17 @@ def bootstrap(model: Model, n: int = 1000, *, cluster: Any = None, seed: int = 0
     return draws.rename_axis("draw")
 
 
-def _shift(products: np.ndarray, r_inverse: np.ndarray) -> np.ndarray:
+def _repeated(q: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """Rows with the sums of products that q would have if each of its rows came so many times."""
+    drawn = np.flatnonzero(times)
+    return (q.T.take(drawn, axis=1) * np.sqrt(times[drawn])).T
+
+
+def _shift(products: np.ndarray, effects: np.ndarray, r_inverse: np.ndarray) -> np.ndarray:
     """How far a resample moves each coefficient, or NaN if it cannot determine that one."""
-    sizes, directions = np.linalg.eigh(products[:-1, :-1])
+    sizes, directions = linalg.eigh(products, driver="evd")
     lost = sizes < LOST
     kept = directions[:, ~lost]
-    shift = r_inverse @ (kept @ (products[-1, :-1] @ kept / sizes[~lost]))
-    exposure = np.linalg.norm(r_inverse @ directions[:, lost], axis=1)
+    shift = r_inverse @ (kept @ (effects @ kept / sizes[~lost]))
+    exposure = np.linalg.norm(linalg.blas.dgemm(1, r_inverse, directions[:, lost]), axis=1)
     return np.where(exposure > 1e-6 * np.linalg.norm(r_inverse, axis=1), np.nan, shift)

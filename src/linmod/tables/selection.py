@@ -11,11 +11,11 @@ import pandas as pd
 
 from linmod import qr
 from linmod.design.formula import Term
-from linmod.design.matrix import Block, Design
+from linmod.design.layout import Block, Design
 from linmod.design.variables import Categorical
 from linmod.limits import MAX_SUBSET_TERMS
 from linmod.messages import check_choice, progress
-from linmod.model import Model, check_model, factorise
+from linmod.model import Model, check_model
 from linmod.tables.summaries import measures
 from linmod.tables.terms import contains, droppable
 
@@ -37,7 +37,7 @@ class _Submodels:
         self.design, self.r = design, model.solution.full
         if blocks != design.blocks:
             self.design = Design(design.variables, blocks)
-            self.r = factorise([replace(model.x, design=self.design)], model.y, model.weights)
+            self.r = model.refit(replace(model.x, design=self.design)).solution.full
         self.fit = cache(self._fit)
 
     @staticmethod
@@ -136,8 +136,7 @@ def _refit(model: Model, terms: list[Term]) -> Model:
         raise ValueError("No term is worth keeping, and without an intercept nothing is left.")
     x = model.x.with_terms([(), *terms] if design.has_intercept else terms)
     formula = f"{model.outcome.recipe.expression.text} ~ {design.text(terms)}"
-    solution = qr.solve(factorise([x], model.y, model.weights))
-    return replace(model, formula=formula, x=x, solution=solution)
+    return replace(model.refit(x), formula=formula)
 
 
 def best_subsets(model: Model) -> pd.DataFrame:

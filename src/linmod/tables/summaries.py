@@ -1,15 +1,17 @@
 """A model's coefficients, and its measures of fit."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import linalg, special
 
+from linmod.cells import group_sums
 from linmod.design.columns import group_codes
 from linmod.messages import check_share
 from linmod.model import LEVERAGE_OF_ONE, Model, check_model
-from linmod.qr import row_sums_of_squares
+from linmod.qr import cross_products, row_sums_of_squares
 
 
 def tidy(
@@ -35,39 +37,46 @@ def tidy(
         ``upper``.
     """
     check_model(model)
-    r_inverse, df = model.solution.r_inverse, model.df_residual
+    df = model.df_residual
     if cluster is not None:
         clusters = group_codes(model.data, cluster, "cluster")
-        middle, df = _clustered_middle(model, clusters), int(clusters.max())
-        variance = np.sum(r_inverse @ middle * r_inverse, axis=1)
+        variance, df = _sandwich(model, _clustered_middle(model, clusters)), int(clusters.max())
     elif robust:
-        variance = np.sum(r_inverse @ _robust_middle(model) * r_inverse, axis=1)
+        variance = _sandwich(model, _robust_middle(model))
     else:
-        variance = model.sigma**2 * np.sum(r_inverse**2, axis=1)
+        variance = model.sigma**2 * np.sum(model.solution.r_inverse**2, axis=1)
     return t_table(model.estimates.rename_axis("term"), np.sqrt(variance.clip(0)), df, level)
+
+
+def _sandwich(model: Model, middle: np.ndarray) -> np.ndarray:
+    """The diagonal of r_inverse @ middle @ r_inverse.T."""
+    r_inverse = model.solution.r_inverse
+    return np.sum(linalg.blas.dgemm(1, r_inverse, middle) * r_inverse, axis=1)
 
 
 def _robust_middle(model: Model) -> np.ndarray:
     """The middle of the HC3 sandwich, in which each row supplies its own variance."""
-    residuals = model.root_weights * model.residuals
-    middle = np.zeros((model.solution.rank,) * 2)
-    for rows, q in model.q_slices():
-        leverage = row_sums_of_squares(q)
-        if leverage.max() > LEVERAGE_OF_ONE:
-            model.one_minus_leverage("robust standard errors are NaN")
-            return middle * np.nan
-        q *= (residuals[rows] / (1 - leverage))[:, None]
-        # q.T @ q, but numpy and scipy each have their own BLAS threads, and taking turns is slow.
-        middle += linalg.blas.dsyrk(1, q, trans=1)
-    return middle + np.triu(middle, 1).T
+    basis, residuals = model.basis, model.weighted_residuals
+
+    def scores() -> Iterator[tuple[int, np.ndarray]]:
+        for cell, rows, q in basis.pieces():
+            leverage = row_sums_of_squares(q)
+            leverage[leverage > LEVERAGE_OF_ONE] = np.nan
+            yield cell, q * (residuals[rows] / (1 - leverage))[:, None]
+
+    middle = basis.cross_products(scores())
+    if np.isnan(middle).any():
+        model.one_minus_leverage("robust standard errors are NaN")
+        return middle * np.nan
+    return middle
 
 
 def _clustered_middle(model: Model, clusters: np.ndarray) -> np.ndarray:
     """The middle of the sandwich when each cluster's rows are added up first."""
     size = model.residuals if model.weights is None else model.weights * model.residuals
-    scores = model.x.totals(clusters, size) @ model.solution.r_inverse
+    scores = model.solution.rotate(group_sums(model.x, clusters, size))
     correction = len(scores) / (len(scores) - 1) * (model.n - 1) / (model.df_residual or np.nan)
-    return correction * (scores.T @ scores)
+    return correction * cross_products([(0, scores)], 1, model.solution.rank)[0]
 
 
 def t_multiplier(level: float, df: int) -> float:

@@ -11,7 +11,7 @@ from linmod import qr
 from linmod.design.formula import Term
 from linmod.design.variables import Categorical
 from linmod.messages import check_choice, listing
-from linmod.model import Model, check_model, factorise
+from linmod.model import Model, check_model
 from linmod.tables.comparisons import nested_tests
 from linmod.tables.summaries import f_test, measures
 
@@ -114,8 +114,7 @@ def _under_sum_coding(model: Model) -> Model:
         replace(v, coding=SumContrasts()) if isinstance(v, Categorical) else v
         for v in model.design.variables
     ]
-    x = replace(model.x, design=replace(model.design, variables=variables))
-    return replace(model, x=x, solution=qr.solve(factorise([x], model.y, model.weights)))
+    return model.refit(replace(model.x, design=replace(model.design, variables=variables)))
 
 
 def _refuse_redundancy(model: Model, what: str, way_out: str) -> None:
@@ -147,7 +146,7 @@ def vif(model: Model) -> pd.DataFrame:
         raise ValueError("Variance inflation factors need a model with an intercept.")
 
     def log_volume(columns: np.ndarray) -> float:
-        return float(2 * np.log(np.abs(qr.r_factor(columns).diagonal())).sum())
+        return float(2 * np.log(np.abs(qr.triangle(columns).diagonal())).sum())
 
     # A term's variance in this model, over its variance beside the intercept alone.
     centred = model.solution.r[1:-1, :-1]

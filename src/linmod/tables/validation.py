@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from linmod import qr
+from linmod.cells import into_cells
 from linmod.design.columns import check_frame, group_codes
 from linmod.design.matrix import DesignMatrix
 from linmod.design.variables import Numeric
 from linmod.messages import check_count, check_share, count, listing, progress, warn
-from linmod.model import Model, check_model, factorise
+from linmod.model import Model, check_model
 from linmod.tables.predictions import (
     Scale,
     check_scale,
@@ -80,24 +81,25 @@ def evaluate(model: Model, data: pd.DataFrame, *, scale: Scale = "model") -> pd.
     """
     fitted = predict(model, data, scale=scale)["fitted"].to_numpy()
     observed = observed_on(model, observed_outcome(model, data), scale)
-    usable = _scorable(observed - fitted, data.index, "have a missing value or no prediction")
-    return _score(observed[usable], fitted[usable])
+    errors = observed - fitted
+    usable = _scorable(errors, data.index, "have a missing value or no prediction")
+    return _score(observed[usable], errors[usable])
 
 
-def _scorable(errors: np.ndarray, index: pd.Index, reason: str) -> np.ndarray:
+def _scorable(errors: np.ndarray, index: pd.Index, reason: str) -> np.ndarray | slice:
     lost = np.isnan(errors)
     if lost.all():
         raise ValueError(f"There are no rows to score: all {len(lost):,} {reason}.")
-    if lost.any():
-        warn(
-            f"Left out {count(int(lost.sum()), 'row')} (index {listing(index[lost])}) of the "
-            f"score: such rows {reason}."
-        )
+    if not lost.any():
+        return slice(None)
+    warn(
+        f"Left out {count(int(lost.sum()), 'row')} (index {listing(index[lost])}) of the "
+        f"score: such rows {reason}."
+    )
     return ~lost
 
 
-def _score(observed: np.ndarray, fitted: np.ndarray) -> pd.Series:
-    errors = observed - fitted
+def _score(observed: np.ndarray, errors: np.ndarray) -> pd.Series:
     mse, variance = np.mean(errors**2), observed.var()
     r_squared = 1 - mse / variance if np.ptp(observed) else np.nan
     return pd.Series(
@@ -140,14 +142,14 @@ def cross_predict(
         fitted = np.empty(model.n)
         for fold in progress(range(labels.max() + 1), "Cross-validating"):
             fitted[labels == fold] = _predict_fold(model, labels == fold, scale)
-    observed = observed_on(model, model.y, scale)
+    observed = observed_on(model, model.y.copy(), scale)
     columns = {
         "fold": labels,
         "observed": observed,
         "fitted": fitted,
         "residual": observed - fitted,
     }
-    return pd.DataFrame(columns, model.data.index)
+    return pd.DataFrame(columns, model.data.index, copy=False)
 
 
 def _assign_folds(data: pd.DataFrame, folds: Any, groups: Any, seed: int) -> np.ndarray:
@@ -168,11 +170,11 @@ def _assign_folds(data: pd.DataFrame, folds: Any, groups: Any, seed: int) -> np.
 def _predict_fold(model: Model, held_out: np.ndarray, scale: Scale) -> np.ndarray:
     training = np.flatnonzero(~held_out)
     x = _relearn(model, training)
-    x_training, y = x.take(training), model.y[training]
+    cells, y = into_cells(x.take(training)), model.y[training]
     weights = None if model.weights is None else model.weights[training]
-    solution = qr.solve(factorise([x_training], y, weights))
-    fitted = fitted_values(solution, x.take(np.flatnonzero(held_out)), len(training))
-    residuals = y - x_training @ solution.coefficients if scale == "mean" else None
+    solution = qr.solve(cells.factorise(y, weights))
+    fitted = fitted_values(solution, into_cells(x.take(np.flatnonzero(held_out))), len(training))
+    residuals = y - cells.times(solution.coefficients) if scale == "mean" else None
     return rescale(model, fitted, scale, residuals)
 
 
@@ -218,8 +220,8 @@ def cross_validate(
     table = cross_predict(model, folds=folds, groups=groups, seed=seed, scale=scale)
     reason = "cannot be predicted from the other folds, as when a level is seen in one fold only"
     usable = _scorable(table["residual"].to_numpy(), table.index, reason)
-    fold, observed, fitted, errors = (table[name].to_numpy()[usable] for name in table)
-    score = _score(observed, fitted)
+    fold, observed, _, errors = (table[name].to_numpy()[usable] for name in table)
+    score = _score(observed, errors)
 
     # The standard error of the MSE, treating folds as independent, carried over to its root.
     excess = np.bincount(fold, errors**2 - score["rmse"] ** 2)

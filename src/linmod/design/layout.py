@@ -1,0 +1,114 @@
+"""Which columns a formula's design matrix has, and what they are called."""
+
+import itertools
+import math
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import formulaic
+import pandas as pd
+
+from linmod.design.formula import Term
+from linmod.design.variables import Categorical, Numeric
+from linmod.limits import check_design_size
+
+# A product of variables, each given by its position and whether its coding is reduced.
+Block = tuple[tuple[int, bool], ...]
+
+
+@dataclass(frozen=True)
+class Design:
+    """Which columns the matrix has, and what it needs from a data frame."""
+
+    variables: list[Numeric | Categorical]
+    blocks: dict[Term, list[Block]]
+
+    @property
+    def terms(self) -> list[Term]:
+        """The terms other than the intercept."""
+        return [term for term in self.blocks if term]
+
+    @property
+    def has_intercept(self) -> bool:
+        return () in self.blocks
+
+    @property
+    def predictors(self) -> list[Hashable]:
+        """The data's columns that the terms use."""
+        columns = (v.recipe.expression.columns.values() for v in self.variables)
+        return list(dict.fromkeys(itertools.chain(*columns)))
+
+    @cached_property
+    def all_blocks(self) -> list[Block]:
+        return list(itertools.chain(*self.blocks.values()))
+
+    def block_width(self, block: Block) -> int:
+        return math.prod(self.variables[i].width(reduced) for i, reduced in block)
+
+    @cached_property
+    def width(self) -> int:
+        return sum(map(self.block_width, self.all_blocks))
+
+    def label(self, term: Term) -> str:
+        return ":".join(self.variables[i].label for i in term) or "Intercept"
+
+    def text(self, terms: Sequence[Term]) -> str:
+        """The right-hand side of a formula with only these terms."""
+        parts = [":".join(self.variables[i].recipe.expression.text for i in t) for t in terms]
+        return " + ".join(parts if self.has_intercept else ["0", *parts]) or "1"
+
+    @cached_property
+    def _names_by_term(self) -> dict[Term, list[str]]:
+        return {
+            term: [name for block in blocks for name in self._block_names(block)]
+            for term, blocks in self.blocks.items()
+        }
+
+    def _block_names(self, block: Block) -> list[str]:
+        parts = [self.variables[i].names(reduced) for i, reduced in reversed(block)]
+        return [":".join(reversed(names)) or "Intercept" for names in itertools.product(*parts)]
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(itertools.chain(*self._names_by_term.values()))
+
+    @cached_property
+    def _term_of_column(self) -> list[Term]:
+        return [term for term, names in self._names_by_term.items() for _ in names]
+
+    def positions(self, terms: Sequence[Term]) -> list[int]:
+        """Which columns belong to these terms."""
+        wanted = set(terms)
+        return [i for i, term in enumerate(self._term_of_column) if term in wanted]
+
+    def check_size(self, rows: int) -> None:
+        widths = {term: sum(map(self.block_width, blocks)) for term, blocks in self.blocks.items()}
+        widest = max(widths, key=lambda term: widths[term])
+        check_design_size(rows, sum(widths.values()), repr(self.label(widest)))
+
+
+def design_for(variables: list[Numeric | Categorical], terms: Sequence[Term]) -> Design:
+    has_levels = tuple(isinstance(variable, Categorical) for variable in variables)
+    return Design(variables, _choose_codings(tuple(terms), has_levels))
+
+
+@lru_cache
+def _choose_codings(
+    terms: tuple[Term, ...], has_levels: tuple[bool, ...]
+) -> dict[Term, list[Block]]:
+    """Ask formulaic, on a stand-in frame, where k - 1 columns are enough for k levels."""
+    stand_in = pd.DataFrame(
+        {f"v{i}": ["a", "b"] if levels else [0.0, 1.0] for i, levels in enumerate(has_levels)},
+        index=[0, 1],
+    )
+    text = " + ".join(["0", *(":".join(f"v{i}" for i in term) or "1" for term in terms)])
+    spec = formulaic.model_matrix(text, stand_in, context={}).model_spec
+    assert spec and spec.structure
+    return {
+        term: [
+            tuple((int(part.factor.expr[1:]), part.reduced) for part in block.factors)
+            for block in coded.scoped_terms
+        ]
+        for term, coded in zip(terms, spec.structure, strict=True)
+    }
