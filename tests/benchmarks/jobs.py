@@ -5,13 +5,13 @@ A job is an expression. `m` is a freshly fitted model, and `small` one without t
 
 import io
 
-import matplotlib as mpl
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
-mpl.use("agg")
+plt.switch_backend("agg")
 
 # Each model's right-hand side, for linmod and R, and then for patsy.
 MODELS = {
@@ -61,6 +61,7 @@ JOBS = {
     "loo": ("lm.cross_validate(m, folds='loo')", "m.get_influence().ess_press"),
     "step": ("lm.step(m)", None),
     "best_subsets": ("lm.best_subsets(m)", None),
+    "empty_plot": ("png(plt.subplots(layout='constrained'))", None),  # matplotlib alone
     "plot_fit": ("png(lm.plot_fit(m))", None),
     "plot_effects": ("png(lm.plot_effects(m, 'a'))", None),
     "plot_coefficients": ("png(lm.plot_coefficients(m))", None),
@@ -85,8 +86,9 @@ def make_data(rows):
 
 
 def png(_axes):
-    mpl.pyplot.savefig(io.BytesIO(), format="png", dpi=100)
-    mpl.pyplot.close("all")
+    # The figure's own method, since pyplot's would draw it once more after saving.
+    plt.gcf().savefig(io.BytesIO(), format="png", dpi=100)
+    plt.close("all")
 
 
 def table(results):

@@ -48,7 +48,7 @@ def plot_diagnostics(model: Model, *, axes: Any = None) -> np.ndarray:
     if not shown.any():
         raise ValueError("The model fits its rows exactly, so there are no residuals to plot.")
     leverage, standardised, cooks_d = (values[shown] for values in table.values())
-    fitted, residuals = model.fitted[shown], (model.root_weights * model.residuals)[shown]
+    fitted, residuals = model.fitted[shown], model.weighted_residuals[shown]
     index = model.data.index[shown]
 
     if axes is None:

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib import patheffects
 from matplotlib.axes import Axes
 
-from linmod.design.columns import as_numbers, level_codes
+from linmod.design.columns import as_numbers
 from linmod.messages import check_choice, listing
 from linmod.model import Model, check_model
 from linmod.plots import drawing
@@ -60,23 +60,23 @@ def plot_fit(
             "A weighted model's prediction interval differs with each row's weight, so it makes "
             "no single band. Use predict(..., weights=...), or interval='confidence'."
         )
-    rows = grids.effect_rows(model, x, by, None)
-    observed = {name: model.columns[name].values for name in (x, by) if name is not None}
-    groups = np.zeros(model.n, int)
+    groups = np.zeros(model.n, np.int8)
     if by is not None:
-        groups = level_codes(observed[by], list(grids.span(model, by)), by)
-    x_label, data_x = grids.position(model, x, observed[x], scale)
+        groups = grids.level_numbers(model, by, model.columns[by].values)
+    group_count = int(groups.max()) + 1
+    _check_group_count(group_count, by)
+    rows = grids.effect_rows(model, x, by, None)
     if by is not None and not grids.has_levels(model, x):  # keep each line to its own group's data
-        ends = observed[x].groupby(groups).agg(["min", "max"]).itertuples(index=False)
+        ends = grids.ranges(model, x, by).itertuples(index=False)
         rows[x] = pd.concat([grids.evenly(low, high) for low, high in ends]).array
     table = predict(model, rows, interval=interval, level=level, scale=scale)
-    _check_group_count(groups.max() + 1, by)
 
     ax = drawing.axes_or_new(ax)
+    x_label, data_x = grids.position(model, x, model.columns[x].values, scale)
     if grids.has_levels(model, x):
         jitter = np.random.default_rng(0).uniform(-0.3, 0.3, model.n)
-        data_x = data_x + _dodge(groups + jitter, groups.max() + 1)
-    colours = [drawing.group_style(i)["color"] for i in range(groups.max() + 1)]
+        data_x = data_x + _dodge(groups + jitter, group_count)
+    colours = [drawing.group_style(i)["color"] for i in range(group_count)]
     drawing.scatter(ax, data_x, observed_on(model, model.y, scale), colours=colours, groups=groups)
     _draw_curves(ax, model, rows, table, x, [] if by is None else [by], scale, over_data=True)
     drawing.label(ax, x_label, grids.outcome_label(model, scale))
@@ -137,10 +137,7 @@ def _within_own_group(model: Model, rows: pd.DataFrame, x: Hashable, grouping: l
     """Which rows have an x in the range that the data cover for their levels."""
     inside = np.ones(len(rows), bool)
     for name in (name for name in grouping if grids.has_levels(model, name)):
-        levels = list(grids.span(model, name))
-        groups = level_codes(model.columns[name].values, levels, name)
-        ranges = model.columns[x].values.groupby(groups).agg(["min", "max"])
-        own = ranges.iloc[level_codes(rows[name], levels, name)]
+        own = grids.ranges(model, x, name).iloc[grids.level_numbers(model, name, rows[name])]
         inside &= rows[x].between(own["min"].array, own["max"].array).to_numpy()
     return inside
 

@@ -103,6 +103,17 @@ def span(model: Model, name: Hashable, points: int = CURVE_POINTS) -> Any:
     return evenly(values.min(), values.max(), points)
 
 
+def level_numbers(model: Model, name: Hashable, values: pd.Series) -> np.ndarray:
+    """Where each value comes among a predictor's levels."""
+    return level_codes(values, list(_levels(model, name)), name)
+
+
+def ranges(model: Model, x: Hashable, by: Hashable) -> pd.DataFrame:
+    """The ``min`` and ``max`` of x in the data, with a row for each level of `by`."""
+    groups = level_numbers(model, by, model.columns[by].values)
+    return model.columns[x].values.groupby(groups).agg(["min", "max"])
+
+
 def evenly(low: Any, high: Any, points: int = CURVE_POINTS) -> pd.Series:
     """Like np.linspace, for dates too."""
     if isinstance(low, pd.Timestamp | pd.Timedelta):
@@ -116,7 +127,7 @@ def position(model: Model, name: Hashable, values: pd.Series, scale: Scale) -> t
     On the model's scale, a column that appears only as, say, log(x) is shown as log(x).
     """
     if has_levels(model, name):
-        return str(name), level_codes(values, list(_levels(model, name)), name)
+        return str(name), level_numbers(model, name, values)
     if shown := _as_transformed(model, name, scale):
         return shown[0].label, shown[0].evaluate({name: clean(values, name)})[0]
     return str(name), as_numbers(values)
