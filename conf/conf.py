@@ -1,10 +1,16 @@
 """Sphinx settings. The pages are in book/; the book's own extensions are beside this file."""
 
+import atexit
+import gc
 import sys
 from pathlib import Path
 
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE))
+
+# A build makes millions of lasting objects. Search them for garbage seldom, and not on the way out.
+gc.set_threshold(200_000)
+atexit.register(gc.freeze)
 
 project = "Explain and Predict"
 html_title = "Explain and Predict: Linear Models in Python"

@@ -85,8 +85,14 @@ class Reading:
             self.recordings.save(docname, [] if page.stopped else page.kernel.recording)
 
     def _one_by_one(self, docnames: list[str], workers: int) -> list[list[str]]:
-        """Longest first. Sphinx gives each worker one from the front, then takes from the back."""
-        pages = sorted(docnames, key=lambda name: -self._app.env.doc2path(name).stat().st_size)
+        """The longest first, but for autodoc's pages, which are short and slow."""
+
+        def turn(docname: str) -> tuple[bool, int]:
+            source = self._app.env.doc2path(docname).read_bytes()
+            return b".. auto" not in source, -len(source)
+
+        pages = sorted(docnames, key=turn)
+        # Sphinx gives each worker one from the front, then takes from the back.
         return [[page] for page in pages[:workers] + pages[workers:][::-1]]
 
 
