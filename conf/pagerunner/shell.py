@@ -150,7 +150,7 @@ def start(figure_dpi: int) -> None:
     Shell.figure_dpi = figure_dpi
     shell = Shell.instance(
         config=Config({"HistoryManager": {"enabled": False}}),
-        xmode="Minimal",  # Its history keeps a traceback that we never show, and a full one is slow.
+        xmode="Minimal",  # IPython stores tracebacks that we never show, and full ones are slow.
         displayhook_class=Hook,
         display_pub_class=Publisher,
     )

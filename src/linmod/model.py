@@ -126,7 +126,9 @@ class Model:
                 f"{listing(self.data.index[alone])}). The fit passes through such a row whatever "
                 f"its outcome, as with a level that has only one row, so {consequence}."
             )
-        return np.where(alone, np.nan, 1 - self.leverage)
+        free = 1 - self.leverage
+        free[alone] = np.nan
+        return free
 
     @cached_property
     def inverse(self) -> Inverse | None:

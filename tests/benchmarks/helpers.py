@@ -1,7 +1,9 @@
 """Time linmod beside statsmodels, and beside R if Rscript is on the PATH.
 
-Each time is the best of up to five runs. A job that starts from a fitted model gets one with
-nothing cached. A peer is not run where the size before suggests that it would exceed the budget.
+Each time is the best of up to five runs, and of at least two unless the first takes over five
+seconds, since memory is slow the first time it is used. A job that starts from a fitted model gets
+one just as the fit left it. A peer is not run where the size before suggests that it would exceed
+the budget. Each table is printed as soon as it is measured.
 """
 
 import argparse
@@ -26,12 +28,13 @@ import statsmodels.formula.api as smf
 import linmod as lm
 
 FAST_ENOUGH = 0.02
+LARGE = 50_000
 CATEGORIES = ["g", "h", "k", "many"]
 
 
 def best_time(run, prepare=dict):
     times = []
-    while len(times) < 5 and sum(times) < 0.5:
+    while len(times) < 5 and sum(times) < (5 if len(times) == 1 else 0.5):
         given = prepare()
         start = time.perf_counter()
         run(given)
@@ -39,7 +42,16 @@ def best_time(run, prepare=dict):
     return min(times)
 
 
-def time_python(tool, model, data, requests):
+def peak_memory(run, prepare):
+    given = prepare()
+    tracemalloc.start()
+    run(given)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def time_python(tool, model, data, requests, gauge=best_time):
     ours = tool == "linmod"
     formula = "y ~ " + jobs.MODELS[model][not ours]
     summed = re.sub(r"\b(g|h|k|many)\b", r"C(\1, Sum)", formula)
@@ -60,7 +72,7 @@ def time_python(tool, model, data, requests):
             used = set(re.findall(r"\b(m|small)\b", source))
             yield (
                 (job, storage),
-                best_time(
+                gauge(
                     lambda given, source=source: eval(source, given),
                     lambda names=names, used=used: names | {name: fresh(name) for name in used},
                 ),
@@ -78,61 +90,76 @@ def time_r(_tool, model, data, requests):
 
 
 def measure(options):
+    """A table of seconds, and of our peak memory, for each size and model in turn."""
     timers = {"linmod": time_python, "statsmodels": time_python, "R": time_r}
     tools = [tool for tool in options.tools if tool != "R" or shutil.which("Rscript")]
     requests = [(job, "categorical") for job in options.jobs]
     requests += [(job, "text") for job in options.jobs if job in jobs.READS_CATEGORIES]
-    times, seconds_per_row = {}, {}
+    seconds_per_row = {}
     for rows in options.rows:
         data = jobs.make_data(rows)
         for model in options.models:
+            index = pd.MultiIndex.from_tuples(sorted(requests), names=["job", "storage"])
+            table = pd.DataFrame(np.nan, index, [*timers, "bytes"])
             for tool in tools:
-                print(f"{tool}: {model}, {rows:,} rows", file=sys.stderr, flush=True)
                 cost = seconds_per_row.setdefault((tool, model), {})
                 slow = {r for r in cost if tool != "linmod" and cost[r] * rows > options.budget}
                 wanted = [request for request in requests if request not in slow]
                 if ("fit", "categorical") in slow:  # every other job needs the fit
                     continue
                 for request, seconds in timers[tool](tool, model, data, wanted):
-                    times.setdefault((*request, model, rows), {})[tool] = seconds
-                    if rows >= 10_000:
+                    table.loc[request, tool] = seconds
+                    if rows >= LARGE:
                         cost[request] = seconds / rows
-    table = pd.DataFrame.from_dict(times, "index", columns=list(timers)).astype(float)
-    return table.rename_axis(["job", "storage", "model", "rows"]).sort_index()
+            for request, peak in time_python("linmod", model, data, requests, peak_memory):
+                table.loc[request, "bytes"] = peak
+            yield rows, model, table
 
 
-def speed_up(times):
-    """The faster peer's time over ours. Below 50,000 rows the peer is statsmodels."""
-    large = times.index.get_level_values("rows") >= 50_000
-    peer = times[["statsmodels", "R"]].min(axis=1).where(large, times["statsmodels"])
-    return peer / times["linmod"]
-
-
-def report(times):
-    ratio = speed_up(times)
-    table = (1000 * times).assign(ratio=ratio)
-    if "fit" in times.index:  # The peers' fits do work in advance that ours leaves until asked.
-        fits = times.loc["fit", "categorical"].reindex(times.index.droplevel(["job", "storage"]))
-        needs_fit = ["(m" in jobs.JOBS[job][0] for job in times.index.get_level_values("job")]
-        table["with_fit"] = speed_up(times + fits.to_numpy()).where(needs_fit)
-    table["target"] = np.select(
-        [ratio >= 2, times["linmod"] < FAST_ENOUGH, ratio.isna()],
+def judged(table, rows):
+    """Below 50,000 rows the peer is statsmodels. From there on it is the faster one."""
+    peers = ["statsmodels", "R"] if rows >= LARGE else ["statsmodels"]
+    ratio = table[peers].min(axis=1) / table["linmod"]
+    target = np.select(
+        [ratio >= 2, table["linmod"] < FAST_ENOUGH, ratio.isna()],
         ["met", "under 20 ms", "no peer"],
         "SHORT",
     )
-    print("Milliseconds; the faster peer's time over ours; and the same with the fit included.")
-    print(table.to_string(float_format="{:,.1f}".format, na_rep="", sparsify=False))
-    print(table["target"].value_counts().to_string())
+    times = 1000 * table.drop(columns="bytes")
+    return times.assign(ratio=ratio, MB=table["bytes"] / 1e6, target=target)
 
 
-def report_memory_and_import():
-    for rows in (100_000, 1_000_000):
-        data = jobs.make_data(rows)
-        tracemalloc.start()
-        model = lm.fit("y ~ " + jobs.MODELS["narrow"][0], data)
-        peak, matrix = tracemalloc.get_traced_memory()[1], 8 * rows * len(model.design.names)
-        tracemalloc.stop()
-        print(f"Fitting {rows:,} rows peaks at {peak / 1e6:.0f} MB, {peak / matrix:.2f} matrices")
+def show(title, table):
+    text = pd.DataFrame(table).to_string(float_format="{:,.1f}".format, na_rep="-", sparsify=False)
+    print(f"{title}\n{text}\n", flush=True)
+
+
+def report_growth(results):
+    """Between the two largest sizes, where the rows outweigh what any call costs."""
+    *_, fewer, more = results.index.unique("rows")
+    small, large = (results.loc[rows, ["linmod", "MB"]] for rows in (fewer, more))
+    growth = (large / small) ** (1 / np.log10(more / fewer))
+    growth = growth.where(large > [1000 * FAST_ENOUGH, 1]).set_axis(["time", "memory"], axis=1)
+    title = f"The steepest growth for ten times the rows, from {fewer:,} to {more:,}"
+    show(title, growth.loc[growth.max(axis=1).nlargest(10).index])
+
+
+def report(options):
+    print("Times are in ms, ratio is the peer's over ours, and MB is our peak memory.\n")
+    tables = {}
+    for rows, model, table in measure(options):
+        tables[rows, model] = judged(table, rows)
+        show(f"{rows:,} rows, {model}", tables[rows, model])
+    results = pd.concat(tables, names=["rows", "model"])
+    show("Short of the target", results[results["target"] == "SHORT"])
+    show("In all", results["target"].value_counts())
+    if len(options.rows) > 1:
+        report_growth(results)
+    if options.csv:
+        results.to_csv(options.csv)
+
+
+def report_import():
     for module in ("linmod", "statsmodels.api"):
         command = [sys.executable, "-c", f"import {module}"]
         seconds = min(best_time(subprocess.check_call, command.copy) for _ in range(3))
@@ -146,6 +173,7 @@ if __name__ == "__main__":
     parser.add_argument("--jobs", nargs="+", choices=jobs.JOBS, default=list(jobs.JOBS))
     parser.add_argument("--tools", nargs="+", default=["linmod", "statsmodels", "R"])
     parser.add_argument("--budget", type=float, default=40, help="seconds for a peer's one job")
+    parser.add_argument("--csv", help="a file to save every figure in")
     warnings.simplefilter("ignore")
-    report(measure(parser.parse_args()))
-    report_memory_and_import()
+    report(parser.parse_args())
+    report_import()

@@ -58,6 +58,7 @@ JOBS = {
     "boxcox": ("lm.boxcox(m)", None),
     "split": ("lm.split(d)", None),
     "cross_validate": ("lm.cross_validate(m)", "[fold_error(formula, d, k) for k in range(10)]"),
+    "cross_predict": ("lm.cross_predict(m)", None),
     "loo": ("lm.cross_validate(m, folds='loo')", "m.get_influence().ess_press"),
     "step": ("lm.step(m)", None),
     "best_subsets": ("lm.best_subsets(m)", None),

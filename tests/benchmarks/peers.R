@@ -61,7 +61,7 @@ for (request in strsplit(arguments[-(1:2)], ":")) {
   d <- if (request[2] == "text") as_text else as_factors
   if (request[1] != "fit") mget(intersect(c("m", "small"), all.vars(job)))
   times <- c()
-  while (length(times) < 5 && sum(times) < 0.5) {
+  while (length(times) < 5 && sum(times) < if (length(times) == 1) 5 else 0.5) {
     start <- Sys.time()
     suppressMessages(suppressWarnings(eval(job)))
     times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
