@@ -117,7 +117,7 @@ def model_matrix(formula: str, data: pd.DataFrame) -> pd.DataFrame:
         A row for each complete row of the data, and a column for each coefficient.
     """
     training = read_training(parse(formula, data), data, None)
-    x, index = training.x, data.index if training.used.all() else data.index[training.used]
+    x, index = training.x, data.index.copy() if training.used.all() else data.index[training.used]
     return pd.DataFrame(x[:], index, x.design.names, copy=False)
 
 

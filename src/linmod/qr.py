@@ -5,8 +5,8 @@ the data, which changes no sum of squares, so regressing R's last column on any 
 columns gives the same coefficients and the same SSE as doing so on all the rows. After one pass
 over the data, every question about a subset of the columns is a question about R.
 
-Large products go through scipy's BLAS, not numpy's `@`: each library has its own threads, and
-taking turns between them is slow.
+Products inside a loop go through scipy's BLAS, not numpy's `@`: each library has its own threads,
+and taking turns between them is slow.
 """
 
 from collections.abc import Iterable, Sequence

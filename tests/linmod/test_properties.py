@@ -165,6 +165,14 @@ def test_no_call_changes_its_input_or_the_model(formula, data):
     assert_frame_equal(data, before, check_exact=True)
 
 
+def test_naming_the_index_of_a_result_leaves_the_data_alone(data):
+    model = lm.fit("y ~ x", data)
+    results = [lm.model_matrix("~ x", data), lm.predict(model, data), lm.augment(model, data)]
+    for result in (*results, lm.augment(model), lm.simulate(model), lm.cross_predict(model)):
+        result.index.name = "row"
+    assert data.index.name is None and model.data.index.name is None
+
+
 def test_later_changes_to_the_input_never_reach_the_model(model, formula, data):
     untouched = data.copy()
     data.loc[:, ["x", "z", "y", "w"]] *= 2

@@ -41,7 +41,9 @@ def grid(data: pd.DataFrame, /, *columns: Hashable, **values: Any) -> pd.DataFra
 
 
 def _distinct(values: pd.Series) -> pd.Series:
-    distinct = pd.Series(values.unique(), dtype=values.dtype).dropna()
+    # unique() is quicker, but would trip on an object such as a list before clean() can name it.
+    found = values.drop_duplicates() if values.dtype == object else values.unique()
+    distinct = pd.Series(found, dtype=values.dtype).dropna()
     return distinct.iloc[clean(distinct, values.name).values.argsort()]
 
 

@@ -71,7 +71,7 @@ def predict(
         margin = t_multiplier(level, model.df_residual) * model.sigma * np.sqrt(variance)
         ends = rescale(model, fitted - margin, scale), rescale(model, fitted + margin, scale)
         table["lower"], table["upper"] = np.minimum(*ends), np.maximum(*ends)
-    return pd.DataFrame(table, data.index, copy=False)
+    return pd.DataFrame(table, data.index.copy(), copy=False)
 
 
 def new_matrix(model: Model, data: pd.DataFrame) -> tuple[DesignMatrix, np.ndarray]:
@@ -192,4 +192,4 @@ def beside(data: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
             f"The data already has a column called {listing(taken)}, which would be overwritten. "
             f"Rename or drop it first: data.drop(columns={taken})."
         )
-    return pd.concat([data, added], axis=1)
+    return pd.concat([data, added], axis=1).set_axis(data.index.copy())

@@ -37,7 +37,7 @@ def simulate(model: Model, n: int = 50, *, seed: int = 0) -> pd.DataFrame:
     outcomes *= model.sigma / model.root_weights
     outcomes += model.fitted
     names = [f"sim_{i + 1}" for i in range(n)]
-    return pd.DataFrame(outcomes.T, model.data.index, names, copy=False)
+    return pd.DataFrame(outcomes.T, model.data.index.copy(), names, copy=False)
 
 
 def bootstrap(model: Model, n: int = 1000, *, cluster: Any = None, seed: int = 0) -> pd.DataFrame:

@@ -149,7 +149,7 @@ def cross_predict(
         "fitted": fitted,
         "residual": observed - fitted,
     }
-    return pd.DataFrame(columns, model.data.index, copy=False)
+    return pd.DataFrame(columns, model.data.index.copy(), copy=False)
 
 
 def _assign_folds(data: pd.DataFrame, folds: Any, groups: Any, seed: int) -> np.ndarray:

@@ -30,3 +30,8 @@ def test_a_grid_needs_known_columns(trial):
 
 def test_given_values_need_not_be_columns_of_the_data(trial):
     assert lm.grid(trial, extra=[1, 2])["extra"].tolist() == [1, 2]
+
+
+def test_a_column_of_lists_is_refused_by_name():
+    with pytest.raises(ValueError, match="'tags' must hold one plain value"):
+        lm.grid(pd.DataFrame({"tags": [["a"], ["b"]]}), "tags")
