@@ -162,6 +162,5 @@ def name_extremes(
             ha="right" if across[i] > 0.7 else "left",
             va="center",
             fontsize="x-small",
-            in_layout=False,  # it points inward, and measuring it is slow
             **AS_TEXT,
         )
