@@ -48,10 +48,14 @@ def split(
     check_share("test", test)
     if len(data) < 2:
         raise ValueError("Splitting needs at least two rows.")
-    units = _shuffled_units(data, groups, seed)
-    sizes_so_far = np.bincount(units).cumsum()[:-1]
-    held_out = units <= np.abs(sizes_so_far - test * len(data)).argmin()
+    held_out = _first_share(_shuffled_units(data, groups, seed), test)
     return data.take(np.flatnonzero(~held_out)), data.take(np.flatnonzero(held_out))
+
+
+def _first_share(units: np.ndarray, share: float) -> np.ndarray:
+    """Which rows are in the first units: as near to this share as leaves some on each side."""
+    sizes_so_far = np.bincount(units).cumsum()[:-1]
+    return units <= np.abs(sizes_so_far - share * len(units)).argmin()
 
 
 def _shuffled_units(data: pd.DataFrame, groups: Any, seed: int) -> np.ndarray:
