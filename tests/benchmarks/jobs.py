@@ -21,6 +21,7 @@ MODELS = {
         "ns(a, 5) * h + bs(b, 6) + c",
         "cr(a, 5, constraints='center') * h + bs(b, 6) + c",
     ),
+    "numeric": ("a * b + I(a**2) + I(b**2) + c",) * 2,  # no categories to save work on
 }
 
 # These read the data's categories, so they are timed with text as well as with categoricals.
